@@ -45,7 +45,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stages: [lint analyser, cuda13 standalone, cuda12]
+        stages: [lint analyser, cuda13 standalone, new_cmake cuda12]
     runs-on: ubuntu-latest
     container: nvidia/cuda:13.0.0-devel-ubuntu22.04
     timeout-minutes: 45
